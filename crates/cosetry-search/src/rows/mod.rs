@@ -26,7 +26,7 @@ use cosetry_index::{Graph, Sense};
 use self::bipartite::Parity;
 use self::choice::cycles;
 pub use self::gain::Gain;
-pub use self::kernel::{Instructions, prefetch};
+pub use self::kernel::{Instructions, prefetch, prefetch_for_write};
 pub use self::layout::{PlaneLayout, set_bits};
 pub use self::pace::Pace;
 pub use self::plane::{Plane, new_plane};

@@ -122,6 +122,18 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// The same into the first cache, for a line that is about to be changed.
+#[inline(always)]
+pub fn prefetch_for_write<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    prefetch(address);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,8 +17,8 @@ mod words;
 
 use cosetry_index::RowTables;
 
-pub use self::lanes::prefetch;
 use self::lanes::{Lanes, Picks, Portable};
+pub use self::lanes::{prefetch, prefetch_for_write};
 use super::pull::Run;
 use super::{Gain, Sources};
 
