@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).resolve().parent.parent / "data"
-RECORDED = ("positions", "gods_number", "counts", "classes", "antipodes", "share")
+RECORDED = ("positions", "gods_number", "counts", "classes", "share")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ RUNS = {
     "cube-depth-11": Run("cube --max-depth 11", "cube3-htm"),
     "cube-given-f2l": Run("cube --given f2l"),
     "cube-u-r-f2": Run(f"cube --moves U,R,F2 {COSETS} 4G", "cube-u-r-f2-htm"),
-    "three-colour": Run(f"three-colour {COSETS} 16G --antipodes 100"),
+    "three-colour": Run(f"three-colour {COSETS} 16G --antipodes 5000"),
     "loopover-3x5": Run("loopover:3x5", second="loopover:5x3"),
     "loopover-3x5-mtm": Run("loopover:3x5 --metric mtm", second="loopover:5x3 --metric mtm"),
     "sample-u-r-f": Run(f"cube --moves U,R,F {COSETS} 16G --part 1/50000"),
@@ -104,7 +104,10 @@ def record(name: str, table: dict[str, Any], second: dict[str, Any] | None) -> N
         "second_computation": run.second and f"cosetry god {run.second}",
         "checks": table["run"]["checks"],
     }
-    path.write_text(json.dumps(heading | {key: table[key] for key in RECORDED if key in table}, indent=2) + "\n")
+    found = {key: table[key] for key in RECORDED if key in table}
+    if table.get("antipodes"):
+        found["antipodes"] = [antipode["scramble"] for antipode in table["antipodes"]]
+    path.write_text(json.dumps(heading | found, indent=2) + "\n")
 
 
 def main() -> None:
