@@ -1,10 +1,12 @@
-//! Shortest routes from a goal to the deepest positions of a row search.
+//! Shortest routes from a goal to the deepest positions of a search.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use cosetry_puzzle::{Pattern, Problem};
 use cosetry_search::frontier::Route;
 use cosetry_store::{Coding, Encoding, shortest_paths};
+use rayon::prelude::*;
 
 use crate::{Means, Result, SweepError};
 
@@ -33,25 +35,31 @@ impl<'a> Antipodes<'a> {
         depth: u32,
         mut patterns: impl Iterator<Item = Pattern>,
         means: &Means,
-        lies_at: impl Fn(&Pattern, u32) -> Result<bool>,
+        lies_at: impl Fn(&Pattern, u32) -> Result<bool> + Sync,
     ) -> Result<()> {
         if depth > self.depth {
             (self.depth, self.routes) = (depth, Vec::new());
         }
-        let mut seen = HashSet::new();
+        let (mut seen, mut listed) = (HashSet::new(), Vec::new());
         while depth == self.depth
-            && self.routes.len() < self.wanted
+            && self.routes.len() + listed.len() < self.wanted
             && let Some(pattern) = patterns.next()
         {
             means.check_cancelled()?;
             if seen.insert(self.problem.position(pattern.clone())) {
-                let steps =
-                    shortest_paths(self.problem, pattern.clone(), depth, &lies_at).next().transpose()?;
-                let route = steps.and_then(|steps| self.climb(pattern, &steps));
-                self.routes
-                    .push(route.ok_or(SweepError::Contradiction("an antipode has no route to a goal"))?);
+                listed.push(pattern);
             }
         }
+        let (watch, done, total) =
+            (means.watch("solving the antipodes"), AtomicU64::new(0), listed.len() as u64);
+        let route = |pattern: Pattern| {
+            watch(done.fetch_add(1, Ordering::Relaxed), total).then_some(()).ok_or(SweepError::Cancelled)?;
+            let steps = shortest_paths(self.problem, pattern.clone(), depth, &lies_at).next().transpose()?;
+            let route = steps.and_then(|steps| self.climb(pattern, &steps));
+            route.ok_or(SweepError::Contradiction("an antipode has no route to a goal"))
+        };
+        let routes: Vec<Route> = listed.into_par_iter().map(route).collect::<Result<_>>()?;
+        self.routes.extend(routes);
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use cosetry_puzzle::{Pattern, Problem};
 use cosetry_search::Notice;
 use cosetry_search::cosets::Key;
 use cosetry_space::{Space, made_by};
-use cosetry_store::{Part, Shares, StoreError};
+use cosetry_store::{CosetTally, Part, Shares, StoreError};
+use rayon::prelude::*;
 
 use super::antipodes::Antipodes;
 use super::{Answer, Totals};
@@ -109,12 +110,17 @@ impl Gathering<'_> {
         self.levels.push((counts, !is_whole));
 
         let wanted = request.antipodes.saturating_mul(space.multiplicity.unwrap_or(1) as usize);
-        let deepest =
-            searched.tallies.iter().filter(|tally| tally.counts.len() == depths && is_whole && wanted > 0);
-        let mut failure = None;
-        let listed = deepest
-            .map_while(|tally| ready.deepest(tally, wanted).map_err(|cause| failure = Some(cause)).ok());
-        let patterns = listed.flatten().map(|element| pattern(&element));
+        let is_deepest = |tally: &&CosetTally| tally.counts.len() == depths && is_whole && wanted > 0;
+        let deepest = Vec::from_iter(searched.tallies.iter().filter(is_deepest));
+        // Only counts are recorded, so these cosets are searched again, until there are enough.
+        let (threads, mut failure) = (rayon::current_num_threads(), None);
+        let listed = deepest.chunks(threads).enumerate().map_while(|(round, tallies)| {
+            means.watch("listing the antipodes")((round * threads) as u64, deepest.len() as u64);
+            let found: Result<Vec<_>> =
+                tallies.par_iter().map(|tally| ready.deepest(tally, wanted)).collect();
+            found.map_err(|cause| failure = Some(cause)).ok()
+        });
+        let patterns = listed.flatten().flatten().map(|element| pattern(&element));
         self.antipodes.add(depths.saturating_sub(1) as u32, patterns, means, |pattern, depth| {
             let location = space.locate(problem, pattern);
             let location = location.ok_or(SweepError::Contradiction("a move leaves its component"))?;
