@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,11 +24,16 @@ RECORDED = ("positions", "gods_number", "counts", "classes", "share")
 
 @dataclass(frozen=True)
 class Run:
-    """The arguments of `cosetry god`, the published table that it must match, and the arguments of a second search."""
+    """The arguments of `cosetry god`, the published table that it must match, and the arguments of a second search.
+
+    The second may take another `cut` into cosets than the planner's. That names a folder with a share in which no coset
+    is done, and a search that has begun keeps its cut.
+    """
 
     question: str
     published: str | None = None
     second: str | None = None
+    cut: str | None = None
 
 
 COSETS = "--method cosets --memory"
@@ -44,7 +50,11 @@ RUNS = {
     "cube-depth-11": Run("cube --max-depth 11", "cube3-htm"),
     "cube-given-f2l": Run("cube --given f2l"),
     "cube-u-r-f2": Run(f"cube --moves U,R,F2 {COSETS} 4G", "cube-u-r-f2-htm"),
-    "three-colour": Run(f"three-colour {COSETS} 16G --antipodes 5000"),
+    "three-colour": Run(
+        f"three-colour {COSETS} 16G --antipodes 100",
+        second=f"three-colour {COSETS} 21G --antipodes 5000",
+        cut="cuts/three-colour",
+    ),
     "loopover-3x5": Run("loopover:3x5", second="loopover:5x3"),
     "loopover-3x5-mtm": Run("loopover:3x5 --metric mtm", second="loopover:5x3 --metric mtm"),
     "sample-u-r-f": Run(f"cube --moves U,R,F {COSETS} 16G --part 1/50000"),
@@ -53,13 +63,16 @@ RUNS = {
 }
 
 
-def search(arguments: argparse.Namespace, question: str) -> dict[str, Any]:
+def search(arguments: argparse.Namespace, question: str, cut: str | None = None) -> dict[str, Any]:
     """The table of `question`. Its time and peak memory are printed."""
     command = [arguments.cosetry, "god", *shlex.split(question), "--json", "--threads", arguments.threads]
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
-        if "--part" in question or arguments.work_dir:
-            command += ["--work-dir", arguments.work_dir or scratch]
+        folder = Path(arguments.work_dir or scratch, cut or "")
+        if cut and not any(folder.glob("*.share")):
+            shutil.copytree(DATA / cut, folder, dirs_exist_ok=True)
+        if "--part" in question or arguments.work_dir or cut:
+            command += ["--work-dir", str(folder)]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             assert process.stdout is not None
             output = process.stdout.read()
@@ -88,6 +101,15 @@ def check_published(name: str, table: dict[str, Any]) -> None:
         sys.exit(f"{name}: no published table is called {RUNS[name].published}")
 
 
+def antipodes_of(name: str, table: dict[str, Any], second: dict[str, Any] | None) -> list[str]:
+    """A scramble for each antipode that either search lists. Together they must not have more than the last level."""
+    listed = [antipode for own in (table, second or {}) for antipode in own.get("antipodes", [])]
+    scrambles = {json.dumps(antipode["pattern"]): antipode["scramble"] for antipode in listed}
+    if len(scrambles) > int(table["counts"][-1]):
+        sys.exit(f"{name}: the two searches have different antipodes")
+    return list(scrambles.values())
+
+
 def record(name: str, table: dict[str, Any], second: dict[str, Any] | None) -> None:
     """Writes `table`, unless it differs from what was published, from the `second` or from what was recorded."""
     run, path = RUNS[name], DATA / "computed" / f"{name}.json"
@@ -97,16 +119,17 @@ def record(name: str, table: dict[str, Any], second: dict[str, Any] | None) -> N
     earlier = json.loads(path.read_text()) if path.exists() else table
     if any(earlier.get(key) != table.get(key) for key in ("counts", "classes")):
         sys.exit(f"{name}: found {table['counts']}, which differs from {path}")
+    begun = f" --work-dir COPY_OF/data/{run.cut}" if run.cut else ""
     heading = {
         "source": "estimated here" if "share" in table else "computed here",
         "command": f"cosetry god {run.question}",
         "agrees_with": run.published,
-        "second_computation": run.second and f"cosetry god {run.second}",
+        "second_computation": run.second and f"cosetry god {run.second}{begun}",
         "checks": table["run"]["checks"],
     }
     found = {key: table[key] for key in RECORDED if key in table}
-    if table.get("antipodes"):
-        found["antipodes"] = [antipode["scramble"] for antipode in table["antipodes"]]
+    if antipodes := antipodes_of(name, table, second):
+        found["antipodes"] = antipodes
     path.write_text(json.dumps(heading | found, indent=2) + "\n")
 
 
@@ -121,7 +144,8 @@ def main() -> None:
         parser.error(f"there is no run called {name}")
     for name in arguments.names or RUNS:
         run = RUNS[name]
-        record(name, search(arguments, run.question), search(arguments, run.second) if run.second else None)
+        table = search(arguments, run.question)
+        record(name, table, search(arguments, run.second, run.cut) if run.second else None)
 
 
 if __name__ == "__main__":
