@@ -68,7 +68,8 @@ def search(arguments: argparse.Namespace, question: str, cut: str | None = None)
     command = [arguments.cosetry, "god", *shlex.split(question), "--json", "--threads", arguments.threads]
     start = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(arguments.work_dir or scratch, cut or "")
+        # A search takes up any share below its folder, so the two cuts are kept apart.
+        folder = Path(arguments.work_dir or scratch, cut or "planned")
         if cut and not any(folder.glob("*.share")):
             shutil.copytree(DATA / cut, folder, dirs_exist_ok=True)
         if "--part" in question or arguments.work_dir or cut:
